@@ -77,10 +77,12 @@ def data() -> Table:
         small, large = (write_orders(Path(folder, f"{rows}.csv"), rows) for rows in (10**5, 10**6))
         distinct = write_orders(Path(folder, "distinct.csv"), 10**6, buyers=1)
         commas = write_orders(Path(folder, "commas.csv"), 10**6, decimal_commas=True)
+        both = write_orders(Path(folder, "both.csv"), 10**6, buyers=1, decimal_commas=True)
         for name, path, form in (
             ("A million rows", large, {}),
             ("The same, with decimal commas", commas, {"sep": ";", "decimal": ","}),
             ("The same, with every amount distinct", distinct, {}),
+            ("The same, with both", both, {"sep": ";", "decimal": ","}),
         ):
             yield against(name, loading(path), "`read_csv`", partial(pd.read_csv, path, **form), "≤ 3")
         yield against("A million rows", loading(large), "100,000 rows", loading(small), "≤ 11")

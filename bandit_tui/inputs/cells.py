@@ -25,10 +25,14 @@ def is_missing(text: str) -> bool:
     return text.strip().lower() in MISSING
 
 
+def decimal_marks(text: str) -> tuple[bool, bool]:
+    """Whether it has a decimal comma, and whether it has a decimal point."""
+    return bool("," in text and DECIMAL_COMMA.search(text)), bool("." in text and DECIMAL_POINT.search(text))
+
+
 def number_reader(texts: Sequence[str], *, whole: bool = False) -> Callable[[str], float]:
     """How to read the numbers of a column with these cells, which show its decimal mark. A missing one is NaN."""
-    every = "\n".join(texts)
-    commas, points = bool("," in every and DECIMAL_COMMA.search(every)), bool(DECIMAL_POINT.search(every))
+    commas, points = decimal_marks("\n".join(texts))
     thousands = THOUSANDS["." if commas else ","] if commas != points else None
 
     def read(text: str) -> float:

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Codes = NDArray[np.int32]
-# Cells are compared a word at a time.
+# UTF-8, padded to a whole number of words, so that cells can be compared a word at a time.
+Cells = NDArray[np.bytes_]
 WORD = 8
 MIXER = 0x9E3779B97F4A7C15
 
@@ -19,16 +20,27 @@ class Coded:
     codes: Codes
 
 
-def code_bytes(cells: NDArray[np.bytes_]) -> Coded:
-    """From UTF-8 cells that are a whole number of words wide. It raises ValueError if one may have been cut short."""
-    words = np.ascontiguousarray(cells).view(np.uint64).reshape(len(cells), -1)
-    if words.view(np.uint8)[:, -1].any():
+def uncut(cells: Cells) -> Cells:
+    """The cells, side by side in memory. It raises ValueError if one may have been cut short."""
+    cells = np.ascontiguousarray(cells)
+    if cells.view(np.uint8)[cells.itemsize - 1 :: cells.itemsize].any():
         raise ValueError("a cell fills its width")
+    return cells
+
+
+def code_bytes(cells: Cells) -> Coded:
+    distinct, codes = distinct_cells(cells)
+    return Coded([it.decode() for it in distinct.tolist()], codes)
+
+
+def distinct_cells(cells: Cells) -> tuple[Cells, Codes]:
+    """The distinct cells, in order of first appearance, and each row's index among them."""
+    words = cells.view(np.uint64).reshape(len(cells), -1)
     first = _first_alike([word for word in words.T if word.any()] or [words[:, 0]], MIXER)
     distinct = np.flatnonzero(first == np.arange(len(first), dtype=np.int32))
     codes = np.empty(len(first), np.int32)
     codes[distinct] = np.arange(len(distinct))
-    return Coded([it.decode() for it in cells[distinct].tolist()], codes.take(first))
+    return cells[distinct], codes.take(first)
 
 
 def _first_alike(words: list[NDArray[np.uint64]], mixer: int) -> Codes:

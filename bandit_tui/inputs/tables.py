@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -13,8 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bandit_tui.inputs.amounts import Numbers, read_numbers
 from bandit_tui.inputs.cells import is_missing, number_reader, tidy
-from bandit_tui.inputs.coding import WORD, Coded, code_bytes
+from bandit_tui.inputs.coding import WORD, Coded, code_bytes, uncut
 from bandit_tui.inputs.errors import InputError, quoted, unknown
 from bandit_tui.inputs.files import read_text
 from bandit_tui.inputs.typed import plain_text
@@ -24,9 +26,9 @@ SUFFIXES, WORKBOOKS = (".csv", ".tsv"), (".xlsx", ".xls", ".ods", ".numbers")
 SAVE_AS = "save it as CSV UTF-8"
 # The header and the separator are looked for in this many rows.
 SAMPLE = 200
-EMPTY_ROW = re.compile(r"\n[,; \t]+(?=\n|\Z)")
+FILLER = b",; \t"
+EMPTY_ROW = re.compile(rb"\n[%s]+(?=\n|\Z)" % FILLER)
 
-Numbers = NDArray[np.float64]
 Columns = Mapping[int, Coded | Numbers]
 
 
@@ -38,10 +40,16 @@ class DataFile:
     """A CSV file with a header. Columns and data rows count from 0. `wanted` is a name that the header should have."""
 
     def __init__(self, path: Path, wanted: str = "") -> None:
-        self.path, (self._text, emptied) = path, EMPTY_ROW.subn("\n", _text_of(path))
-        self._lines = self._text.count("\n")
+        self.path, self._content = path, _text_of(path).encode()
+        every = np.frombuffer(self._content, np.uint8)
+        breaks = every[:-1] == ord("\n")
+        self._lines, emptied = int(np.count_nonzero(breaks)), 0
         if self._lines > MOST_ROWS + SAMPLE:
             raise InputError(f"{path}: the file has more than {MOST_ROWS:,} rows")
+        # Each line's first byte is quicker to look at than the whole file is to search.
+        initials = every[1:].compress(breaks).tobytes()
+        if any(it in initials for it in FILLER):
+            self._content, emptied = EMPTY_ROW.subn(b"\n", self._content)
         # numpy reads a file that it opens itself in blocks, and anything else a line at a time.
         self._rereadable = not emptied and path.suffix.lower() in SUFFIXES and path.is_file()
         readings = [(mark, list(islice(self._rows(mark), SAMPLE))) for mark in "\t;,"]
@@ -54,9 +62,12 @@ class DataFile:
         if not self.sample:
             raise InputError(f"{path}: there are no rows under the column names")
 
+    def _opened(self, encoding: str) -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BytesIO(self._content), encoding)
+
     def _rows(self, separator: str, after: int = 0) -> Iterator[tuple[int, list[str]]]:
         """Each row that is not empty, with its last line's number. This is slow, so it serves samples and errors."""
-        reader = csv.reader((it[0] for it in re.finditer(r".*\n|.+", self._text)), delimiter=separator)
+        reader = csv.reader(self._opened("utf-8"), delimiter=separator)
         try:
             yield from ((reader.line_num, cells) for cells in reader if cells and reader.line_num > after)
         except csv.Error:
@@ -113,7 +124,7 @@ class DataFile:
         Reading stops as soon as the first of `texts` has more than `most_values`.
         """
         columns = None
-        with suppress(ValueError):
+        with suppress(ValueError, InputError):
             columns = self._parsed_quickly(texts, numbers, whole, most_values)
         try:
             columns = columns or self._parsed([*texts, *numbers], most_values)
@@ -124,33 +135,35 @@ class DataFile:
 
     def _loaded(self, kinds: Mapping[int, str], encoding: str, converters: Any = None) -> NDArray[np.void]:
         """The columns that have one of numpy's `kinds`, each under its number."""
+        warnings.filterwarnings("ignore", "Input line .* contained no data", module=__name__)
         return np.loadtxt(
-            self.path.absolute() if self._rereadable else io.TextIOWrapper(io.BytesIO(self._text.encode()), encoding),
+            self.path.absolute() if self._rereadable else self._opened(encoding),
             [(str(at), kinds.get(at, "U1")) for at in range(len(self.names))],
             comments=None,
             delimiter=self._separator,
             converters=converters,
             skiprows=self._header_line,
+            # With a bound on the rows, numpy sets their memory aside once. It then warns of blank lines.
+            max_rows=min(self._lines, len(self._content) // len(self.names)),
             ndmin=1,
             encoding=encoding,
             quotechar='"',
         )
 
     def _parsed_quickly(self, texts: Sequence[int], numbers: Sequence[int], whole: bool, most_values: int) -> Columns:
-        """Without calling Python for each cell. It raises ValueError unless the file goes on as its sample does."""
+        """Without calling Python for each cell. It raises at a bad one, or if the file departs from its sample."""
         if texts and len(self.examples(texts[0])) == len(self.sample):
             raise ValueError("these may be ids, which are refused before they are all read")
-        # We read each distinct number once. numpy reads every one, which is faster where most are distinct.
-        plain = {at for at in numbers if not whole and 2 * len(self.examples(at)) > len(self.sample)} - {*texts}
-        widths = {at: self._width(at) for at in {*texts, *numbers} - plain}
+        widths = {at: self._width(at) for at in {*texts, *numbers}}
         if sum(widths.values()) * self._lines > 2 * LARGEST_TABLE:
             raise ValueError("cells of a fixed width would take too much memory")
         # As Latin-1, the bytes of a cell arrive as they are.
-        table = self._loaded({at: f"S{it}" for at, it in widths.items()} | dict.fromkeys(plain, "f8"), "latin-1")
-        coded = {at: code_bytes(table[str(at)]) for at in widths}
+        table = self._loaded({at: f"S{it}" for at, it in widths.items()}, "latin-1")
+        amounts = set() if whole else {*numbers} - {*texts}
+        coded = {at: code_bytes(uncut(table[str(at)])) for at in widths.keys() - amounts}
         if texts and len(coded[texts[0]].texts) > most_values:
             raise ValueError("too many values")
-        return {at: table[str(at)] for at in plain} | coded
+        return {at: read_numbers(uncut(table[str(at)])) for at in amounts} | coded
 
     def _width(self, column: int) -> int:
         """Bytes enough for cells half as long again as those of the sample."""

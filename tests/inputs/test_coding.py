@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bandit_tui.inputs.coding import code_bytes
+from bandit_tui.inputs.coding import code_bytes, uncut
 
 
 @pytest.mark.parametrize("distinct", [1, 3, 5000])
@@ -15,4 +15,4 @@ def test_each_text_gets_one_code_in_order_of_first_appearance(distinct, form):
 
 def test_a_cell_that_may_have_been_cut_short_is_refused():
     with pytest.raises(ValueError, match="fills its width"):
-        code_bytes(np.array([b"short", b"rather longer"], "S8"))
+        uncut(np.array([b"short", b"rather longer"], "S8"))

@@ -53,6 +53,13 @@ def test_rows_unlike_those_at_the_top_are_read_whole(late, spend, distinct):
     assert bandit.fixed_means == ((199, 200, 7, 1) if distinct > 1 else (0, 0, 7, 1))
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("end", ["", "\n", "\n\n\n", "\n,"])
+@pytest.mark.parametrize("gap", ["", "\n", " \n"])
+def test_blank_lines_lose_no_row_and_print_no_warning(gap, end):
+    assert read(f"page,spend\nA,1\n{gap}A,2\nB,3\nB,5{end}", **ROWS).fixed_means == (1.5, 4)
+
+
 def test_counts_are_added_up_and_a_total_is_not_an_arm():
     bandit = read('ad,clicks,views\nB,10,"12,000"\nA,1,4\nB,20,3000\nC,NA,5\nTotal,31,15009\n', **COUNTS)
     assert (bandit.labels, bandit.fixed_means, bandit.family.name) == (("B", "A"), (0.002, 0.25), "bernoulli")
@@ -71,7 +78,7 @@ def test_words_make_coins_and_close_leaders_get_a_warning():
     [
         ("page,spend\nA,1\n\nB,free\n", ROWS, "d.csv, line 4, column 'spend': 'free' is not a number"),
         ("page,spend\nA,1\nB,inf\n", ROWS, "line 3, column 'spend': 'inf' is not a number"),
-        ("page,spend\nA,1\nA,2\nB,inf\n", ROWS, "line 4, column 'spend': inf is not within"),
+        ("page,spend\nA,1\nA,2\nB,1e300\n", ROWS, r"line 4, column 'spend': 1e\+300 is not within"),
         ("page;spend\nA;1,200\nA;5\n", ROWS, "line 2, column 'spend': '1,200' could be thousands or a decimal"),
         ("page,spend\nA,1\nA,1\nB,12,000\n", ROWS, "line 4: 'B,12,000' has 3 cells"),
         ("page,spent\nA,1\n", ROWS, "Did you mean 'spent'"),
