@@ -1,5 +1,7 @@
 """`bandit-tui check` and `bandit-tui grade`."""
 
+from contextlib import closing
+
 import click
 
 from bandit_tui.cli.completion import files, names
@@ -39,7 +41,8 @@ adapter_option = click.option(
 def check(agent: str, like: str, adapter: str | None, theme: str, ascii: bool) -> None:
     """Judge each decision of your agent: could ALGORITHM have made it? Exits 0 if so, and 1 if it differs or fails."""
     from bandit_tui.agents.faults import AgentError
-    from bandit_tui.algorithms.own.loading import class_of, read_adapter, read_spec
+    from bandit_tui.agents.process import AgentProcess
+    from bandit_tui.algorithms.own.loading import class_of, described, read_adapter, read_spec
     from bandit_tui.cli.output import Output
     from bandit_tui.homework import check as checking
 
@@ -49,8 +52,9 @@ def check(agent: str, like: str, adapter: str | None, theme: str, ascii: bool) -
         raise InputError(f"{agent}: give a Python file, as in my_agent.py or my_agent.py:MyAgent")
     output = Output("table", None, ascii=ascii, theme=theme)
     try:
-        made = checking.agent_for(class_of(code[0]), rule, code[1])
-        finding = checking.check(made, rule)
+        with closing(AgentProcess(code[0])) as process:
+            made = checking.agent_for(class_of(code[0], described(code[0], process)), rule, code[1])
+            finding = checking.check(made, rule, process)
     except AgentError as error:
         click.echo(f"Error: {error}", err=True)
         click.get_current_context().exit(1)

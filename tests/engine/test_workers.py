@@ -23,11 +23,15 @@ FLAGS = ["run", "--means", "random", "--arms", "9", "--runs", "1001", "--horizon
 FLAGS += [f"--algorithm={spec}" for spec in ALGORITHMS]
 
 
-@pytest.fixture
-def cluster():
-    distributed = pytest.importorskip("distributed")
+def new_cluster(size):
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+    return pytest.importorskip("distributed").LocalCluster(n_workers=size, threads_per_worker=1, **options)
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """One for all the tests that do it no harm."""
+    with new_cluster(2) as cluster:
         yield cluster
 
 
@@ -59,7 +63,7 @@ def test_memory_that_cannot_travel_is_explained(tmp_path, address):
         simulate(scenario, pool)
 
 
-def test_a_cluster_worker_killed_mid_job_changes_nothing(cluster):
+def test_a_cluster_worker_killed_mid_job_changes_nothing():
     scenario, killed = scenario_of("ucb", "thompson", "moss", runs=2000, horizon=1500), []
 
     def kill_one(share):
@@ -67,15 +71,16 @@ def test_a_cluster_worker_killed_mid_job_changes_nothing(cluster):
             killed.append(share)
             cluster.workers[0].process.process._process.kill()
 
-    with workers.choose_workers([scenario], scheduler=cluster.scheduler_address) as pool:
+    with new_cluster(2) as cluster, workers.choose_workers([scenario], scheduler=cluster.scheduler_address) as pool:
         results = simulate(scenario, pool, kill_one)
     assert killed[0] < 1
     assert bits(results) == bits(simulate(scenario))
 
 
-def test_a_cluster_that_goes_away_is_an_error(cluster):
+def test_a_cluster_that_goes_away_is_an_error():
     scenario = scenario_of("ucb", horizon=10**8)
     with (
+        new_cluster(1) as cluster,
         pytest.raises(WorkerError, match="Dask"),
         workers.choose_workers([scenario], None, cluster.scheduler_address) as pool,
     ):
