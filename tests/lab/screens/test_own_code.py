@@ -7,6 +7,7 @@ import pytest
 from bandit_tui.lessons.library import load_lesson
 from bandit_tui.lessons.screens.screen import LessonScreen
 from bandit_tui.ui.host import Host
+from tests.classroom.support import processes, until
 from tests.homework.agents import FOLDER
 from tests.support.pilot import prose, running, sees
 from tests.support.scenarios import scenario_of
@@ -15,17 +16,26 @@ LOOPS = {
     "plain": "class Mine:\n  def learn(self, arm, reward): pass\n  def choose(self):\n    {}\n",
     "array": "import bandit_tui\nclass Mine(bandit_tui.IndexAlgorithm):\n  def bonus(self, seen):\n    {}\n",
 }
+ENDLESS = "import os; open(f'{os.getpid()}.pid', 'w')\n    while True: pass"
 
 
 @pytest.mark.parametrize("kind", LOOPS)
 async def test_a_loop_leaves_the_keys_working_and_a_reload_ends_it(kind):
-    Path("mine.py").write_text(LOOPS[kind].format("while True: pass"))
-    async with running(scenario_of("mine.py:Mine", horizon=20)) as pilot:
-        await pilot.press("?")
+    Path("mine.py").write_text(LOOPS[kind].format(ENDLESS))
+    async with running(scenario_of("mine.py:Mine", horizon=3000), paused=True) as pilot:
+        # `press` would wait for the app to settle, which it does only when the loop has been given up.
+        press = pilot.app.simulate_key
+        press("space")
+        looping = await until(lambda: [int(it.stem) for it in Path().glob("*.pid")])
+        press("question_mark")
         await sees(pilot, "Pause or resume")
         Path("mine.py").write_text(LOOPS[kind].format("return 0"))
-        await pilot.press("escape", "u")
-        await sees(pilot, "Round [1-9]")
+        press("escape")
+        await sees(pilot, "^(?!.*Pause or resume)")
+        assert looping[0] in processes()
+        press("u")
+        await until(lambda: pilot.app.screen.lab.race.round > 3)
+        assert looping[0] not in processes()
 
 
 async def test_the_inspector_shows_a_plain_agents_pulls():
