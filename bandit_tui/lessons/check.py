@@ -30,15 +30,15 @@ class Finding:
 
 
 def check_lesson(
-    lesson: Lesson, seeds: int = SEEDS, progress: Callable[[float], None] | None = None
+    lesson: Lesson, offsets: Sequence[int] = range(SEEDS), progress: Callable[[float], None] | None = None
 ) -> Iterator[Finding]:
-    """Each scenario is played with its own seed and the next ones, once each however many steps share it."""
+    """Each scenario is played with each offset added to its seed, once each however many steps share it."""
     sharing: dict[Scenario | None, list[int]] = {}
     for index, step in enumerate(lesson.steps):
         sharing.setdefault(step.scenario, []).append(index)
     done = 0
     for scenario, indices in sharing.items():
-        for offset in range(seeds):
+        for offset in offsets:
             seeded = scenario and scenario.replace(seed=(scenario.seed + offset) % 2**63)
             measures_of = _simulator(seeded) if seeded else lambda step: formula.no_measure
             for index in sorted(indices, key=lambda index: lesson.steps[index].last_round):
@@ -48,7 +48,7 @@ def check_lesson(
                         yield Finding(index, seeded.seed if seeded else offset + 1, *verdict)
                 done += 1
                 if progress:
-                    progress(done / (seeds * len(lesson.steps)))
+                    progress(done / (len(offsets) * len(lesson.steps)))
 
 
 def right_answer(step: Step) -> float | None:

@@ -22,7 +22,7 @@ def test_every_algorithm_is_compared():
 
 @pytest.mark.parametrize(
     ("case", "expected"),
-    [pytest.param(*it, marks=[pytest.mark.long] if it[0]["horizon"] > 10_000 else []) for it in SET_UPS],
+    SET_UPS,
     ids=["-".join(map(str, [case["id"], *expected["algorithm"].values()])) for case, expected in SET_UPS],
 )
 def test_regret_agrees(case, expected):

@@ -6,7 +6,7 @@ from bandit_tui.draw.look import ASCII_CELLS, Look
 from bandit_tui.draw.rows import as_text
 from bandit_tui.lessons.charts.script import Script
 from bandit_tui.lessons.charts.views import set_up
-from bandit_tui.lessons.check import check_lesson, report
+from bandit_tui.lessons.check import SEEDS, check_lesson, report
 from bandit_tui.lessons.formula import placeholders
 from bandit_tui.lessons.library import lesson_names, load_lesson
 from bandit_tui.lessons.measures import IntervalMeasures, PlanMeasures, RaceMeasures, SweepMeasures, signatures
@@ -16,10 +16,10 @@ every_lesson = pytest.mark.parametrize("name", lesson_names())
 
 
 @every_lesson
-@pytest.mark.parametrize("seeds", [1, pytest.param(3, marks=pytest.mark.long)])
-def test_every_claim_and_answer_holds(name, seeds):
+@pytest.mark.parametrize("offset", range(SEEDS))
+def test_every_claim_and_answer_holds(name, offset):
     lesson = load_lesson(name)
-    findings = list(check_lesson(lesson, seeds))
+    findings = list(check_lesson(lesson, [offset]))
     assert findings
     assert all(finding.holds for finding in findings), report(lesson, findings)
 
