@@ -102,7 +102,7 @@ async def test_a_students_fault_is_shown_and_one_key_reloads():
 
 
 async def test_help_the_palette_and_themes():
-    async with running(size=(120, 80)) as pilot:
+    async with running(size=(120, 80), paused=True) as pilot:
         await pilot.press("?")
         await sees(pilot, "space Pause or resume.*x Draw new means at random.*q Leave")
         await pilot.press("escape", "ctrl+p", *"theme", "enter")
